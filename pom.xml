@@ -290,6 +290,11 @@
       <version>1.15.0</version>
     </dependency>
     <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.19.1</version>
+    </dependency>
+    <dependency>
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
       <version>2.21.0</version>
@@ -581,8 +586,8 @@
               <goal>unpack-dependencies</goal>
             </goals>
             <configuration>
-              <includeArtifactIds>sqlite-jdbc,snappy-java,zstd-jni</includeArtifactIds>
-              <includes>**/Linux/x86_64/*.so,**/Linux/aarch64/*.so,linux/amd64/*.so,linux/aarch64/*.so</includes>
+              <includeArtifactIds>sqlite-jdbc,snappy-java,zstd-jni,jna</includeArtifactIds>
+              <includes>**/Linux/x86_64/*.so,**/Linux/aarch64/*.so,linux/amd64/*.so,linux/aarch64/*.so,**/linux-x86-64/*.so,**/linux-aarch64/*.so</includes>
               <outputDirectory>${project.build.directory}/lib/native</outputDirectory>
               <overWriteReleases>true</overWriteReleases>
             </configuration>

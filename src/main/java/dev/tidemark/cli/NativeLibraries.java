@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * Points SQLite, Snappy and Zstandard to the native libraries that the build has unpacked. Otherwise each unpacks its
+ * Points SQLite, Snappy, Zstandard and JNA to the native libraries that the build has unpacked. Otherwise each unpacks its
  * own into the temporary folder at every start, where a killed process leaves it.
  */
 final class NativeLibraries {
@@ -21,6 +21,9 @@ final class NativeLibraries {
         String linux = "native/Linux/" + (processor.equals("amd64") ? "x86_64" : processor);
         point("org.sqlite.lib.path", kept.resolve("org/sqlite/" + linux));
         point("org.xerial.snappy.lib.path", kept.resolve("org/xerial/snappy/" + linux));
+        point(
+                "jna.boot.library.path",
+                kept.resolve("com/sun/jna/linux-" + (processor.equals("amd64") ? "x86-64" : processor)));
         // Its name has the version, and an earlier build may have left another.
         point("ZstdNativePath", kept.resolve("linux/%s/libzstd-jni-%s.so".formatted(processor, ZstdVersion.VERSION)));
     }

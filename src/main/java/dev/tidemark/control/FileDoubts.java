@@ -24,19 +24,15 @@ public final class FileDoubts {
     }
 
     public boolean exist() {
-        return !rows().isEmpty();
+        return control.exists("SELECT 1 FROM file_doubt WHERE ledger = ? LIMIT 1", key);
     }
 
     /** Call it before the ledger is read, while no batch is under way. */
     public void takeIntoLedger() {
-        rows().forEach(row ->
-                control.files(key).takeFrom("file_doubt", row, row.page().records()));
-    }
-
-    private List<FileLedger.Row> rows() {
-        return control.sql("SELECT id, folder, page FROM file_doubt WHERE ledger = ? ORDER BY id")
-                .param(key)
-                .query((row, number) -> FileLedger.read(row))
-                .list();
+        FileLedger ledger = control.files(key);
+        for (FileLedger.Row row :
+                ledger.pages("SELECT id, folder, page FROM file_doubt WHERE ledger = ? ORDER BY id", key)) {
+            ledger.takeFrom("file_doubt", row, row.page().records());
+        }
     }
 }

@@ -39,17 +39,11 @@ public final class FileIntents {
      * @param done gives those of a folder's records that the destination bears out
      */
     public void settle(BiFunction<String, List<FileRecord>, List<FileRecord>> done) {
-        List<FileLedger.Row> rows = control.sql(
-                        "SELECT id, folder, page FROM file_intent WHERE ledger = ? AND job = ? ORDER BY id")
-                .params(key, job)
-                .query((row, number) -> FileLedger.read(row))
-                .list();
-        for (FileLedger.Row row : rows) {
-            control.files(key)
-                    .takeFrom(
-                            "file_intent",
-                            row,
-                            done.apply(row.folder(), row.page().records()));
+        FileLedger ledger = control.files(key);
+        for (FileLedger.Row row : ledger.pages(
+                "SELECT id, folder, page FROM file_intent WHERE ledger = ? AND job = ? ORDER BY id", key, job)) {
+            ledger.takeFrom(
+                    "file_intent", row, done.apply(row.folder(), row.page().records()));
         }
     }
 }

@@ -46,22 +46,14 @@ public final class FileLedger {
 
     /** The pages of every folder, oldest first. */
     public Map<String, List<Row>> folders() {
-        return control
-                .sql("SELECT id, folder, page FROM file_ledger WHERE ledger = ?")
-                .param(key)
-                .query((row, number) -> read(row))
-                .list()
-                .stream()
+        return pages("SELECT id, folder, page FROM file_ledger WHERE ledger = ?", key).stream()
                 .sorted(Comparator.comparingLong(Row::id))
                 .collect(Collectors.groupingBy(Row::folder));
     }
 
     public FolderLedger folder(String folder) {
-        return new FolderLedger(
-                control.sql("SELECT id, folder, page FROM file_ledger WHERE ledger = ? AND folder = ? ORDER BY id")
-                        .params(key, folder)
-                        .query((row, number) -> read(row))
-                        .list());
+        return new FolderLedger(pages(
+                "SELECT id, folder, page FROM file_ledger WHERE ledger = ? AND folder = ? ORDER BY id", key, folder));
     }
 
     public void add(List<Addition> additions) {
@@ -160,6 +152,14 @@ public final class FileLedger {
         return new FileIntents(control, key, job);
     }
 
+    /** The pages that a query of {@code id, folder, page} selects. */
+    List<Row> pages(String query, Object... parameters) {
+        return control.sql(query)
+                .params(parameters)
+                .query((row, number) -> read(row))
+                .list();
+    }
+
     /** Adds records in place of a row of another table, unless another run has done so. */
     void takeFrom(String table, Row row, List<FileRecord> records) {
         FolderLedger known = folder(row.folder());
@@ -193,7 +193,7 @@ public final class FileLedger {
                 .update());
     }
 
-    static Row read(ResultSet row) throws SQLException {
+    private static Row read(ResultSet row) throws SQLException {
         return new Row(row.getLong(1), row.getString(2), new FilePage(row.getBytes(3)));
     }
 }

@@ -11,6 +11,10 @@ import org.springframework.jdbc.core.JdbcOperations;
 public abstract class JobLock implements AutoCloseable {
     JobLock() {}
 
+    public boolean canBeLost() {
+        return false;
+    }
+
     /** Whether the holder has to stop, as far as is known. */
     public boolean isLost() {
         return false;

@@ -1,8 +1,8 @@
 package dev.tidemark.control;
 
+import dev.tidemark.jdbc.Proxies;
 import dev.tidemark.model.CancelledException;
 import dev.tidemark.model.Failures;
-import java.lang.reflect.Proxy;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.util.Optional;
@@ -53,6 +53,11 @@ final class Lease extends JobLock {
     }
 
     @Override
+    public boolean canBeLost() {
+        return true;
+    }
+
+    @Override
     public boolean isLost() {
         return loss.isPresent();
     }
@@ -97,9 +102,8 @@ final class Lease extends JobLock {
 
     @Override
     JdbcOperations guarding(JdbcOperations statements) {
-        return (JdbcOperations) Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {JdbcOperations.class},
+        return Proxies.of(
+                JdbcOperations.class,
                 (self, method, arguments) -> this.<@Nullable Object>guard(
                         () -> ReflectionUtils.invokeMethod(method, statements, arguments)));
     }

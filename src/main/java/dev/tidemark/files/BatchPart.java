@@ -29,7 +29,7 @@ record BatchPart(Ends.Terms terms, List<Change> changes, Path folder, boolean fu
         }
         Path attempt = (shared ? folder : site.scratch().path())
                 .resolve(UUID.randomUUID().toString());
-        var copier = new Copier(ends, changes, attempt, stopsWith(Thread.currentThread()));
+        var copier = new Copier(ends, Lane.OPEN, changes, attempt, stopsWith(Thread.currentThread()));
         copier.stage(full);
         if (!shared) {
             copier.upload();

@@ -14,10 +14,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 
 /**
  * The steps of one batch. A file is durable before it has its name, and has its name durably before it is recorded, so
@@ -30,12 +30,13 @@ public final class BatchRun implements AutoCloseable {
     private final List<Change> changes;
     private final Batch batch;
     private final Path folder;
+    private final String intent = UUID.randomUUID().toString();
     private Copier copier;
 
-    BatchRun(FilesRun files, Batch batch, Path folder) {
+    BatchRun(FilesRun files, Batch batch) {
         this.files = files;
         this.batch = batch;
-        this.folder = folder;
+        folder = files.folders().lend();
         run = files.run();
         doubts = new Doubts(files);
         changes = batch.changes();
@@ -81,7 +82,7 @@ public final class BatchRun implements AutoCloseable {
                             done.stream(), item -> item.standing().record().orElseThrow()));
             // A write that failed may still have taken effect, which the next run finds out.
             if (in(State.FAILED).findAny().isEmpty()) {
-                files.intents().dismiss(folder.toString());
+                files.intents().dismiss(intent);
             }
         });
         doubts.dismiss();
@@ -104,7 +105,7 @@ public final class BatchRun implements AutoCloseable {
 
     @Override
     public void close() {
-        FileUtils.deleteQuietly(folder.toFile());
+        files.folders().takeBack(folder);
         run.finishUnits(batch.size());
         doubts.raiseIfLockLost();
     }
@@ -132,7 +133,7 @@ public final class BatchRun implements AutoCloseable {
                         .outdated());
         copyOn(spread);
         run.workspace().control().inTransaction(() -> {
-            files.intents().dismiss(folder.toString());
+            files.intents().dismiss(intent);
             declare(
                     in(State.COPIED, State.FAILED)
                             .filter(item -> item.standing().record().isPresent()),
@@ -149,7 +150,7 @@ public final class BatchRun implements AutoCloseable {
     }
 
     private Copier copierIn(Path staging) {
-        return new Copier(files.ends(), changes, staging, run::checkNotCancelled);
+        return new Copier(files.ends(), files.lane(), changes, staging, run::checkNotCancelled);
     }
 
     /** What is not one file's failure would meet every batch. */
@@ -166,7 +167,7 @@ public final class BatchRun implements AutoCloseable {
     }
 
     private void declare(Stream<Item> items, Function<Item, FileRecord> record) {
-        files.intents().declare(folder.toString(), additions(items, record));
+        files.intents().declare(intent, additions(items, record));
     }
 
     private static List<FileLedger.Addition> additions(Stream<Item> items, Function<Item, FileRecord> record) {

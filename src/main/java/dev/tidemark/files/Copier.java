@@ -1,5 +1,7 @@
 package dev.tidemark.files;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tidemark.control.FileRecord;
 import dev.tidemark.http.ThrottledException;
 import dev.tidemark.load.Site;
@@ -14,8 +16,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,9 +31,11 @@ final class Copier {
     private static final int FAILURES_BETWEEN_PROBES = 16;
 
     private final Ends ends;
+    private final Lane lane;
     private final Path folder;
     private final Runnable safePoint;
     private final List<Item> items = new ArrayList<>();
+    private final SortedMap<String, Path> standIns = new TreeMap<>();
     private final AtomicInteger failures = new AtomicInteger();
 
     enum State {
@@ -60,13 +67,15 @@ final class Copier {
             implements Serializable {}
 
     static final class Item {
+        private final int number;
         private final Change change;
         private final Transfer transfer;
         private State state = State.WAITING;
         private Optional<FileRecord> record = Optional.empty();
         private Optional<TidemarkException> failure = Optional.empty();
 
-        private Item(Change change, Transfer transfer) {
+        private Item(int number, Change change, Transfer transfer) {
+            this.number = number;
             this.change = change;
             this.transfer = transfer;
         }
@@ -85,22 +94,23 @@ final class Copier {
     }
 
     /** The safe point may throw to stop the work. Any other failure that is thrown would meet every batch. */
-    Copier(Ends ends, List<Change> changes, Path folder, Runnable safePoint) {
+    Copier(Ends ends, Lane lane, List<Change> changes, Path folder, Runnable safePoint) {
         this.ends = ends;
+        this.lane = lane;
         this.folder = folder;
         this.safePoint = safePoint;
         var contents = new Contents(safePoint);
-        changes.forEach(
-                change -> items.add(new Item(change, new Transfer(ends, contents, change, folder, items.size()))));
+        changes.forEach(change ->
+                items.add(new Item(items.size(), change, new Transfer(ends, contents, change, folder, items.size()))));
     }
 
     void stage(boolean full) {
         try {
             Files.createDirectories(folder);
-            each(State.WAITING, item -> stage(item, full));
-            ends.target()
-                    .flushStaged(
-                            in(State.STAGED).map(item -> item.transfer.staged()).toList());
+            if (lane.newFolders().isPresent()) {
+                placeIn(lane.newFolders().get());
+            }
+            ends.target().stageDurably(() -> lane.copying().take(() -> stageEach(full)), this::staged);
         } catch (IOException e) {
             throw cannotWrite(e);
         }
@@ -126,12 +136,15 @@ final class Copier {
     }
 
     void publish(Doubts doubts) {
-        each(State.STAGED, item -> {
-            doubts.put(
-                    item.change.folder(),
-                    item.record.orElseThrow(),
-                    () -> ends.target().publish(item.transfer.staged(), item.change.path()));
-            return State.COPIED;
+        lane.naming().take(() -> {
+            lane.newFolders().ifPresent(this::publishWhole);
+            each(State.STAGED, item -> {
+                doubts.put(
+                        item.change.folder(),
+                        item.record.orElseThrow(),
+                        () -> ends.target().publish(item.transfer.staged(), item.change.path()));
+                return State.COPIED;
+            });
         });
     }
 
@@ -185,14 +198,53 @@ final class Copier {
         throw Site.notShared("An executor does not see " + item.change.path() + " as this machine does");
     }
 
-    private State stage(Item item, boolean full) throws IOException {
-        Transfer.Verdict verdict = item.transfer.judge(full);
-        item.record = Optional.of(item.transfer.prepare(verdict));
-        if (verdict.needsCopy()) {
-            return State.STAGED;
+    private void placeIn(NewFolders newFolders) throws IOException {
+        standIns.putAll(newFolders.standInsFor(items.stream().map(Item::change).toList()));
+        for (Item item : items) {
+            Optional.ofNullable(standIns.get(item.change.folder())).ifPresent(item.transfer::stageIn);
         }
-        item.transfer.discard();
-        return verdict == Transfer.Verdict.UNCHANGED ? State.UNCHANGED : State.EQUAL;
+    }
+
+    private void publishWhole(NewFolders newFolders) {
+        Map<String, List<Item>> byFolder = items.stream().collect(Collectors.groupingBy(item -> item.change.folder()));
+        standIns.forEach((folder, standIn) -> {
+            List<Item> inside = requireNonNull(byFolder.get(folder));
+            // What a file that has dropped out may have left behind must not appear.
+            if (inside.stream().allMatch(item -> item.state == State.STAGED)
+                    && newFolders.publish(standIn, inside.size(), folder)) {
+                inside.forEach(item -> item.state = State.COPIED);
+            }
+        });
+    }
+
+    private List<Path> staged() {
+        return Stream.concat(in(State.STAGED).map(item -> item.transfer.staged()), standIns.values().stream())
+                .toList();
+    }
+
+    private void stageEach(boolean full) {
+        boolean readsAhead = ends.source() instanceof LocalTree && ends.width() == 1;
+        try (var ahead = new ReadAhead(
+                readsAhead ? items.stream().map(item -> item.transfer).toList() : List.of())) {
+            each(State.WAITING, item -> {
+                ahead.reach(item.number);
+                return stage(item, full);
+            });
+        }
+    }
+
+    private State stage(Item item, boolean full) throws IOException {
+        try {
+            Transfer.Verdict verdict = item.transfer.judge(full);
+            item.record = Optional.of(item.transfer.prepare(verdict));
+            if (verdict.needsCopy()) {
+                return State.STAGED;
+            }
+            item.transfer.discard();
+            return verdict == Transfer.Verdict.UNCHANGED ? State.UNCHANGED : State.EQUAL;
+        } finally {
+            item.transfer.release();
+        }
     }
 
     private void each(State state, Step step) {

@@ -84,6 +84,10 @@ final class Doubts {
     }
 
     private void note(String folder, FileRecord file) {
-        unrecorded.computeIfAbsent(folder, name -> new ConcurrentHashMap<>()).put(file.name(), file);
+        if (lock.canBeLost()) {
+            unrecorded
+                    .computeIfAbsent(folder, name -> new ConcurrentHashMap<>())
+                    .put(file.name(), file);
+        }
     }
 }

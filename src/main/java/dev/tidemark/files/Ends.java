@@ -31,6 +31,7 @@ final class Ends {
     private final Tree source;
     private final Tree copies;
     private final Target target;
+    private final boolean homeInDestination;
     private final String ledgerKey;
     private final String staging;
     private final Set<String> notRead;
@@ -63,6 +64,7 @@ final class Ends {
         Location home = stores.open(Place.local(terms.home()));
         notRead = inside(source.root(), copies.root(), home);
         notWritten = inside(copies.root(), source.root(), home);
+        homeInDestination = !inside(copies.root(), home).isEmpty();
         if (inside(source.root(), copies.root()).contains("")) {
             throw new UsageException(
                     "The job %s would copy %s onto itself. Change `from` or `to`.".formatted(job, source.root()));
@@ -95,6 +97,10 @@ final class Ends {
 
     Target target() {
         return target;
+    }
+
+    boolean hasHomeInDestination() {
+        return homeInDestination;
     }
 
     int width() {

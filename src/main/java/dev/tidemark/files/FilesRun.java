@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
@@ -27,8 +26,10 @@ public final class FilesRun implements AutoCloseable {
     private final FilesJob job;
     private final Ends ends;
     private final Set<String> failedBefore;
-    private final AtomicInteger batchNumber = new AtomicInteger();
+    private final BatchFolders folders;
     private final AtomicLong failures = new AtomicLong();
+    private volatile Lane lane = Lane.OPEN;
+    private volatile boolean hasWork;
     private volatile Optional<TidemarkException> halted = Optional.empty();
 
     /** The batches to remove and to copy, and what to say of the lookup. */
@@ -39,6 +40,7 @@ public final class FilesRun implements AutoCloseable {
         this.job = job;
         this.ends = ends;
         failedBefore = job.failedPaths();
+        folders = new BatchFolders(ends.target().stagingArea(run.scratch().path()));
     }
 
     public static FilesRun begin(Run run) {
@@ -62,6 +64,8 @@ public final class FilesRun implements AutoCloseable {
         refusal.ifPresent(failure -> run.start("", "remove").fail(failure));
         long removals = refusal.isPresent() ? 0 : lookup.removals().taken();
         run.expectUnits(lookup.copies().taken() + removals);
+        hasWork = lookup.copies().taken() + removals > 0;
+        lane = Lane.of(ends, run, lookup.copies().taken());
         lookup.awaitYoungFiles();
         return new Found(
                 removals == 0 ? List.of() : lookup.removals().batches(),
@@ -74,12 +78,7 @@ public final class FilesRun implements AutoCloseable {
         halted.ifPresent(failure -> {
             throw failure;
         });
-        return new BatchRun(
-                this,
-                batch,
-                ends.target()
-                        .stagingArea(run.scratch().path())
-                        .resolve(Integer.toString(batchNumber.incrementAndGet())));
+        return new BatchRun(this, batch);
     }
 
     @Override
@@ -89,7 +88,7 @@ public final class FilesRun implements AutoCloseable {
                     .fail(new TidemarkException("%s failed. The control table file_failure names them all."
                             .formatted(Plural.of(failures.get() - FAILURES_SHOWN, "more file"))));
         }
-        if (batchNumber.get() > 0) {
+        if (hasWork) {
             sweep();
         }
     }
@@ -102,6 +101,14 @@ public final class FilesRun implements AutoCloseable {
 
     Run run() {
         return run;
+    }
+
+    BatchFolders folders() {
+        return folders;
+    }
+
+    Lane lane() {
+        return lane;
     }
 
     Ends ends() {

@@ -1,6 +1,6 @@
 package dev.tidemark.files;
 
-import dev.tidemark.model.CancelledException;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -9,23 +9,27 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 
-/** Makes files and folders durable. For many, one {@code syncfs} is far cheaper than an {@code fsync} of each. */
-final class Flusher {
+/**
+ * Makes files and folders durable. For many, one {@code syncfs} is far cheaper than an {@code fsync} of each. It is opened
+ * before they are written, or it would not hear of a failed write that someone else has been told of.
+ */
+final class Flusher implements Closeable {
     /** {@code syncfs} also waits for what other programs have written, which a few files should not have to. */
-    private static final int FEW = 32;
+    static final int FEW = 32;
     /** Elsewhere, as on FUSE, {@code syncfs} may return without having done anything. */
-    private static final Set<String> HONOUR_SYNCFS = Set.of("ext3", "ext4", "xfs", "btrfs", "f2fs", "overlay", "tmpfs");
+    private static final Set<String> OWN_DISKS = Set.of("ext3", "ext4", "xfs", "btrfs", "f2fs", "overlay", "tmpfs");
 
-    private final Path disk;
+    private final Path root;
+    private final Disk.Volume volume;
 
-    Flusher(Path disk) {
-        this.disk = disk;
+    Flusher(Path root) {
+        this.root = root;
+        volume = Disk.local().volumeOf(root);
     }
 
     void flush(List<Path> paths) throws IOException {
-        if (paths.size() > FEW
-                && HONOUR_SYNCFS.contains(Files.getFileStore(disk).type())
-                && syncFileSystem()) {
+        // If that fails, flushing each file finds out whether the failure is one of theirs.
+        if (paths.size() > FEW && isOwnDisk(root) && volume.flush()) {
             return;
         }
         for (Path path : paths) {
@@ -35,29 +39,20 @@ final class Flusher {
                 // A consumer was quick.
             } catch (IOException e) {
                 // Some file systems cannot flush a folder, and a read-only one above the destination need not.
-                if (!Files.isDirectory(path)
-                        || (path.startsWith(disk)
-                                && HONOUR_SYNCFS.contains(
-                                        Files.getFileStore(path).type()))) {
+                if (!Files.isDirectory(path) || (path.startsWith(root) && isOwnDisk(path))) {
                     throw e;
                 }
             }
         }
     }
 
-    /** Java has no such call. If the program is missing or fails, flushing each file finds out what is wrong. */
-    private boolean syncFileSystem() {
-        try {
-            return new ProcessBuilder("sync", "-f", disk.toString())
-                            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                            .redirectError(ProcessBuilder.Redirect.DISCARD)
-                            .start()
-                            .waitFor()
-                    == 0;
-        } catch (IOException e) {
-            return false;
-        } catch (InterruptedException e) {
-            throw CancelledException.interrupted();
-        }
+    @Override
+    public void close() throws IOException {
+        volume.close();
+    }
+
+    /** Whether it is on a disk of this machine, and not behind a server. */
+    static boolean isOwnDisk(Path path) throws IOException {
+        return OWN_DISKS.contains(Files.getFileStore(path).type());
     }
 }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A folder on this machine. Files are staged inside it, so that publishing one is a rename. */
@@ -24,14 +25,21 @@ final class LocalTarget implements Target {
     private final LocalTree tree;
     private final Path root;
     private final Path staging;
-    private final Flusher flusher;
     private final Set<Path> ready = ConcurrentHashMap.newKeySet();
 
     LocalTarget(LocalTree tree, String stagingName) {
         this.tree = tree;
         root = tree.folder();
         staging = root.resolve(stagingName);
-        flusher = new Flusher(root);
+    }
+
+    Path pathOf(String path) {
+        return root.resolve(path);
+    }
+
+    /** Makes the folder, if need be, to find out. */
+    boolean isOnOwnDisk() throws IOException {
+        return Flusher.isOwnDisk(Files.createDirectories(root));
     }
 
     @Override
@@ -40,8 +48,11 @@ final class LocalTarget implements Target {
     }
 
     @Override
-    public void flushStaged(List<Path> files) throws IOException {
-        flusher.flush(files);
+    public void stageDurably(Runnable work, Supplier<List<Path>> staged) throws IOException {
+        try (var flusher = new Flusher(root)) {
+            work.run();
+            flusher.flush(staged.get());
+        }
     }
 
     @Override
@@ -67,6 +78,13 @@ final class LocalTarget implements Target {
             ready.remove(file);
             rename(staged, file);
         }
+    }
+
+    /** Gives a folder its name. Nothing has that name yet. */
+    void publishFolder(Path staged, String folder) throws IOException {
+        Path place = root.resolve(folder);
+        prepare(folderOf(place));
+        rename(staged, place);
     }
 
     @Override
@@ -95,15 +113,16 @@ final class LocalTarget implements Target {
     /** The folders above may be new too. */
     @Override
     public void flushFolders(Set<String> folders) throws IOException {
-        flusher.flush(folders.stream()
-                .flatMap(folder -> Stream.iterate(root.resolve(folder), Objects::nonNull, Path::getParent))
-                .distinct()
-                .filter(Files::isReadable)
-                .toList());
+        try (var flusher = new Flusher(root)) {
+            flusher.flush(folders.stream()
+                    .flatMap(folder -> Stream.iterate(root.resolve(folder), Objects::nonNull, Path::getParent))
+                    .distinct()
+                    .filter(Files::isReadable)
+                    .toList());
+        }
     }
 
-    /** Linux moves one file at a time between folders, and the threads that wait their turn there spin. */
-    private synchronized void rename(Path staged, Path file) throws IOException {
+    private static void rename(Path staged, Path file) throws IOException {
         Files.move(staged, file, StandardCopyOption.ATOMIC_MOVE);
     }
 

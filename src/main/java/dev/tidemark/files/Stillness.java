@@ -57,7 +57,7 @@ final class Stillness {
     }
 
     private Duration remaining(FileVersion version) {
-        return settling.remaining(touchedAt(tree.touched(version)), settle);
+        return settling.remaining(tree.touched(version), settle);
     }
 
     private static List<Entry> touchedAt(Instant time) {

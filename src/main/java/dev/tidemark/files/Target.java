@@ -5,14 +5,17 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** The folder that a job fills, for writing. Paths are as in a {@link Tree}. Safe for several threads. */
 interface Target {
     /** The local folder from which files are published most cheaply, given the run's scratch folder. */
     Path stagingArea(Path scratch);
 
-    /** Makes staged files durable, where {@link #publish} does not. */
-    default void flushStaged(List<Path> files) throws IOException {}
+    /** Does the work and makes what it has staged durable, where {@link #publish} does not. */
+    default void stageDurably(Runnable work, Supplier<List<Path>> staged) throws IOException {
+        work.run();
+    }
 
     /** Gives a staged file its name, whole or not at all, in place of any other. */
     void publish(Path staged, String path) throws IOException;

@@ -6,13 +6,11 @@ import dev.tidemark.store.Entry;
 import dev.tidemark.store.Location;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributeView;
-import java.nio.file.attribute.FileTime;
-import java.time.Instant;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One file on its way, from deciding whether it needs a copy to staging that. It downloads the file at most once. */
@@ -26,8 +24,12 @@ final class Transfer {
     private final Contents contents;
     private final Change change;
     private final String path;
-    private final Path staged;
+    private final Path folder;
+    private final int number;
+    private @Nullable Path staged;
+    private boolean inNewFolder;
     private @Nullable Path content;
+    private Disk.@Nullable Input input;
 
     enum Verdict {
         /** Its content is what was last copied. */
@@ -50,11 +52,37 @@ final class Transfer {
         this.contents = contents;
         this.change = change;
         path = change.path();
-        staged = folder.resolve(number + SUFFIX);
+        this.folder = folder;
+        this.number = number;
     }
 
     Path staged() {
+        if (staged == null) {
+            staged = folder.resolve(number + SUFFIX);
+        }
         return staged;
+    }
+
+    /** Has it staged under its own name, in the stand-in for a folder that the destination lacks. */
+    void stageIn(Path standIn) {
+        staged = standIn.resolve(change.file().name());
+        inNewFolder = true;
+    }
+
+    /** Opens a local source, and has the disk fetch it while other files are copied. */
+    void readAhead() {
+        try {
+            input().readAhead();
+        } catch (IOException | InvalidPathException e) {
+            // It is met again when the file's turn comes.
+        }
+    }
+
+    /** Lets go of the source. */
+    void release() {
+        IOUtils.closeQuietly(input);
+        input = null;
+        content = null;
     }
 
     Verdict judge(boolean full) throws IOException {
@@ -72,9 +100,11 @@ final class Transfer {
             return Verdict.CHANGED;
         }
         if (change.reason() == Reason.TOUCHED) {
-            return contents.checksum(content()) == change.file().checksum() ? Verdict.UNCHANGED : Verdict.CHANGED;
+            return contents.checksum(input()) == change.file().checksum() ? Verdict.UNCHANGED : Verdict.CHANGED;
         }
-        return ends.copies().mayHave(path) ? compareCopy(copy -> contents.areEqual(content(), copy)) : Verdict.MISSING;
+        return !inNewFolder && ends.copies().mayHave(path)
+                ? compareCopy(copy -> contents.areEqual(content(), copy))
+                : Verdict.MISSING;
     }
 
     /** For a file that has gone from the source: whether the destination has it as it was copied. */
@@ -95,24 +125,21 @@ final class Transfer {
     private int stage(Verdict verdict) throws IOException {
         if (!verdict.needsCopy()) {
             return verdict == Verdict.EQUAL
-                    ? contents.checksum(content())
+                    ? contents.checksum(input())
                     : change.file().checksum();
         }
-        int checksum = content().equals(staged)
-                ? contents.checksum(staged)
-                : contents.copy(content(), staged, ends.target() instanceof LocalTarget);
-        // Given only one of the times, Java would first ask for the other.
-        Files.getFileAttributeView(staged, BasicFileAttributeView.class)
-                .setTimes(
-                        FileTime.from(change.version().modified(), TimeUnit.NANOSECONDS),
-                        FileTime.from(Instant.now()),
-                        null);
+        int checksum = content().equals(staged())
+                ? contents.checksum(input())
+                : contents.copy(input(), staged(), ends.target() instanceof LocalTarget);
+        Disk.local().setModified(staged(), change.version().modified());
         return checksum;
     }
 
     /** Fails with a {@link MovedOnException} unless the source is still the version listed. */
     void confirm() throws IOException {
-        ends.source().confirm(path, change.version());
+        if (input == null || !input.isStill(change.version())) {
+            ends.source().confirm(path, change.version());
+        }
     }
 
     /**
@@ -124,7 +151,7 @@ final class Transfer {
         for (int tries = 0; tries < UPLOAD_TRIES; tries++) {
             Optional<Entry> seen = copy.store().stat(copy.path());
             ends.source().requireStill(path, change.version());
-            if (copy.store().moveInIfStill(staged, copy.path(), seen)) {
+            if (copy.store().moveInIfStill(staged(), copy.path(), seen)) {
                 return;
             }
         }
@@ -132,7 +159,8 @@ final class Transfer {
     }
 
     void discard() {
-        FileUtils.deleteQuietly(staged.toFile());
+        release();
+        FileUtils.deleteQuietly(staged().toFile());
     }
 
     private interface Likeness {
@@ -144,7 +172,7 @@ final class Transfer {
         if (copy.isEmpty() || copy.get().size() != change.version().size()) {
             return copy.isEmpty() ? Verdict.MISSING : Verdict.DIFFERENT;
         }
-        Path spare = staged.resolveSibling("copy-" + staged.getFileName());
+        Path spare = folder.resolve("copy-" + number + SUFFIX);
         try {
             return likeness.holdsFor(ends.copies().fetch(path, copy.get(), spare)) ? Verdict.EQUAL : Verdict.DIFFERENT;
         } finally {
@@ -152,9 +180,16 @@ final class Transfer {
         }
     }
 
+    private Disk.Input input() throws IOException {
+        if (input == null) {
+            input = Disk.local().open(content());
+        }
+        return input;
+    }
+
     private Path content() throws IOException {
         if (content == null) {
-            content = ends.source().fetch(path, change.version(), staged);
+            content = ends.source().fetch(path, change.version(), staged());
         }
         return content;
     }

@@ -1,20 +1,22 @@
 package dev.tidemark.files;
 
 import dev.tidemark.model.Threads;
+import java.io.Closeable;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** Has the disk write a large file while the rest is still being copied, so that little is left for the final flush. */
-final class WriteBehind {
+final class WriteBehind implements Closeable {
     private static final long STRIDE_BYTES = 32L << 20;
+    private static final CompletableFuture<Optional<IOException>> DONE =
+            CompletableFuture.completedFuture(Optional.empty());
 
-    private final FileChannel file;
-    private CompletableFuture<Optional<IOException>> flush = CompletableFuture.completedFuture(Optional.empty());
+    private final Disk.Output file;
+    private CompletableFuture<Optional<IOException>> flush = DONE;
     private long unflushed;
 
-    WriteBehind(FileChannel file) {
+    WriteBehind(Disk.Output file) {
         this.file = file;
     }
 
@@ -27,9 +29,15 @@ final class WriteBehind {
         }
     }
 
+    @Override
+    public void close() throws IOException {
+        finish();
+    }
+
     /** The system reports a failed write only once, so a failure seen here must not be dropped. */
-    void finish() throws IOException {
+    private void finish() throws IOException {
         Optional<IOException> failure = flush.join();
+        flush = DONE;
         if (failure.isPresent()) {
             throw failure.get();
         }
@@ -37,7 +45,7 @@ final class WriteBehind {
 
     private Optional<IOException> force() {
         try {
-            file.force(false);
+            file.force();
             return Optional.empty();
         } catch (IOException e) {
             return Optional.of(e);

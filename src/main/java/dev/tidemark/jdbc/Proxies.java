@@ -7,10 +7,10 @@ import java.lang.reflect.Proxy;
 import org.jspecify.annotations.Nullable;
 
 /** For changing a few of the many methods of a JDBC interface. */
-final class Proxies {
+public final class Proxies {
     private Proxies() {}
 
-    static <T> T of(Class<T> type, InvocationHandler handler) {
+    public static <T> T of(Class<T> type, InvocationHandler handler) {
         return type.cast(Proxy.newProxyInstance(Proxies.class.getClassLoader(), new Class<?>[] {type}, handler));
     }
 

@@ -7,7 +7,6 @@ import dev.tidemark.control.Outcome;
 import dev.tidemark.model.CancelledException;
 import dev.tidemark.model.TidemarkException;
 import dev.tidemark.store.Scratch;
-import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,8 +15,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One run of one job, from taking its lock to its report. Safe for the threads of its units. */
@@ -49,8 +46,11 @@ public final class Run {
         this.lock = lock;
         startedAt = guarded.clock().instant();
         id = claim.recordRun(guarded, job.name(), startedAt);
-        Path folder = guarded.config().home().resolve("scratch").resolve(job.name());
-        scratch = claimScratch(folder, id, lock);
+        Path shared = guarded.config().home().resolve("scratch");
+        Path folder = shared.resolve(job.name());
+        Leftovers.clearOwn(folder, lock);
+        Leftovers.clearOfFormerJobs(shared, guarded);
+        scratch = new Scratch(folder.resolve(Long.toString(id)));
         // Only an empty folder can be deleted.
         resources = new ArrayDeque<>(List.of(scratch, folder.toFile()::delete, lock));
     }
@@ -81,17 +81,6 @@ public final class Run {
 
     public JobLock lock() {
         return lock;
-    }
-
-    /** A run's own part of its job's folder, which is emptied of whatever earlier runs left there. */
-    private static Scratch claimScratch(Path folder, long runId, JobLock lock) {
-        File[] left = folder.toFile().listFiles();
-        if (left != null && left.length > 0) {
-            // Only now is it certain that nothing listed belongs to a later run.
-            lock.confirm();
-            Stream.of(left).forEach(FileUtils::deleteQuietly);
-        }
-        return new Scratch(folder.resolve(Long.toString(runId)));
     }
 
     public long id() {

@@ -29,10 +29,20 @@ public final class Settling {
         Instant now = clock.instant();
         return entries.stream()
                 .flatMap(entry -> entry.changed().or(entry::modified).stream())
-                .filter(touched -> touched.isBefore(now.plus(CLOCK_SKEW)))
+                .map(touched -> remaining(touched, settle, now))
                 .max(Comparator.naturalOrder())
-                .map(touched -> Duration.between(now, touched.plus(settle)))
-                .filter(wait -> !wait.isNegative())
                 .orElse(Duration.ZERO);
+    }
+
+    /** The same for one file. */
+    public Duration remaining(Instant touched, Duration settle) {
+        return settle.isZero() ? Duration.ZERO : remaining(touched, settle, clock.instant());
+    }
+
+    private static Duration remaining(Instant touched, Duration settle, Instant now) {
+        Instant still = touched.plus(settle);
+        return still.isAfter(now) && touched.isBefore(now.plus(CLOCK_SKEW))
+                ? Duration.between(now, still)
+                : Duration.ZERO;
     }
 }

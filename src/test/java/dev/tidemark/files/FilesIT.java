@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
@@ -28,6 +27,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files jobs in processes of their own. */
@@ -71,17 +71,19 @@ class FilesIT {
         assertThat(inbox.target()).isEqualTo(inbox.files("source"));
     }
 
-    @Test
-    void afterKillsNoFileIsPartialMissingOrLeftOver() {
+    /** New folders are staged in the home, and files for a folder that is there in the destination. */
+    @ParameterizedTest
+    @CsvSource({"home/scratch, target/new", "target, target/tree"})
+    void afterKillsNoFileIsPartialMissingOrLeftOver(String stagedIn, String existing) throws IOException {
+        Files.createDirectories(project.path(existing));
         IntStream.range(0, 12_000)
-                .forEach(number ->
-                        project.write("source/d%d/f%d".formatted(number % 20, number), ("line " + number).repeat(200)));
+                .forEach(number -> project.write(
+                        "source/tree/d%d/f%d".formatted(number % 20, number), ("line " + number).repeat(200)));
         Map<String, String> source = inbox.files("source");
 
-        killWhen(() -> project.path("target").toFile().isDirectory() && staged() > 0);
-        assertThat(staged()).as("staged files left by the kill").isPositive();
-        killWhen(
-                () -> Objects.requireNonNullElse(project.path("target").toFile().list(), new String[0]).length > 1);
+        killWhen(() -> hasFiles(stagedIn));
+        assertThat(hasFiles(stagedIn)).as("staged files left by the kill").isTrue();
+        killWhen(() -> hasFiles("target/tree"));
         inbox.target()
                 .forEach((path, content) -> assertThat(Litter.isUnfinished(path) || content.equals(source.get(path)))
                         .as(path)
@@ -92,7 +94,8 @@ class FilesIT {
         assertThat(inbox.target().equals(source))
                 .as("the target equals the source")
                 .isTrue();
-        assertThat(project.path("target").toFile().list()).hasSize(20);
+        assertThat(project.path("target").toFile().list()).isSubsetOf("tree", "new");
+        assertThat(hasFiles("home/scratch")).isFalse();
         assertThat(inbox.status()).containsExactly("loaded 12000");
     }
 
@@ -149,11 +152,9 @@ class FilesIT {
         }
     }
 
-    private long staged() {
-        try (Stream<Path> files = Files.walk(project.path("target"))) {
-            return files.filter(file -> file.toString().endsWith(".tmp"))
-                    .limit(1)
-                    .count();
+    private boolean hasFiles(String folder) {
+        try (Stream<Path> files = Files.walk(project.path(folder))) {
+            return files.anyMatch(Files::isRegularFile);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -24,7 +24,8 @@ class LateUploadTest {
                 ConfigFile.read(project.config(), Map.of()).job("copy").spec();
         var ends = new Ends(new Stores(), new Ends.Terms("copy", spec, project.path("home"), List.of("copy")));
         var file = new FileRecord("a", ends.source().stat("a").orElseThrow(), 0);
-        var late = new Copier(ends, List.of(new Change("", file, Reason.NEW)), project.path("executor"), () -> {});
+        var late = new Copier(
+                ends, Lane.OPEN, List.of(new Change("", file, Reason.NEW)), project.path("executor"), () -> {});
         late.stage(false);
         project.write("in/a", "newer");
         project.run("run");

@@ -12,6 +12,8 @@ import dev.tidemark.testing.Project;
 import dev.tidemark.testing.Replicas;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.stream.IntStream;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -67,6 +69,17 @@ class StaleCopyIT {
         }
         assertThat(shared.path("copy").toFile().list()).containsExactlyInAnyOrder("a.txt", "stays.txt");
         assertThat(shared.path("copy/a.txt")).hasContent("newer");
+    }
+
+    @Test
+    void itStagesNewFoldersWhereALaterRunCanDeleteThem() {
+        IntStream.range(0, 100).forEach(number -> shared.write("source/new/" + number, ""));
+        try (BatchRun old = stale.open(stale.lookup().copies().get(0))) {
+            old.stage();
+            assertThat(FileUtils.listFiles(shared.path("copy").toFile(), new String[] {"tmp"}, true))
+                    .hasSize(102);
+        }
+        stale.run().end();
     }
 
     /** The write was on its way to a store when the process froze. */

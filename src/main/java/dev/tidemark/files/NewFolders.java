@@ -1,0 +1,91 @@
+package dev.tidemark.files;
+
+import dev.tidemark.store.Scratch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * Folders that the destination lacks. Each is filled in the home, and published with one rename in place of one for every
+ * file. Its files have their real names from the start, so this cannot be done in the staging area, where a search for
+ * {@code *.csv} would find them. Safe for several threads.
+ */
+final class NewFolders {
+    /** Fewer files are published as quickly one by one. */
+    private static final int WORTHWHILE = 16;
+
+    private final Path yard;
+    private final LocalTarget target;
+
+    /** Whether each folder at the top of the destination was missing when this run first came to it. */
+    private final Map<String, Boolean> newBranches = new HashMap<>();
+
+    private long made;
+
+    private NewFolders(Path yard, LocalTarget target) {
+        this.yard = yard;
+        this.target = target;
+    }
+
+    /** Nothing unless a rename reaches from the destination to the scratch folder. */
+    static Optional<NewFolders> in(Scratch scratch, LocalTarget target) throws IOException {
+        // Made in the destination, it hands that folder's group, access lists and label on to what is made in it.
+        Path yard = Files.createDirectories(target.stagingArea(scratch.path()).resolve("yard"));
+        Path hidden = scratch.folder().path().resolve("yard");
+        try {
+            return Optional.of(new NewFolders(Files.move(yard, hidden, StandardCopyOption.ATOMIC_MOVE), target));
+        } catch (IOException anotherVolume) {
+            return Optional.empty();
+        }
+    }
+
+    /** An empty stand-in for each folder of the changes that can be published whole. A folder comes before those in it. */
+    synchronized SortedMap<String, Path> standInsFor(List<Change> changes) throws IOException {
+        Map<String, Long> counts =
+                changes.stream().collect(Collectors.groupingBy(Change::folder, Collectors.counting()));
+        SortedMap<String, Path> standIns = new TreeMap<>();
+        for (Map.Entry<String, Long> files : counts.entrySet()) {
+            String folder = files.getKey();
+            if (isInNewBranch(folder) && files.getValue() >= WORTHWHILE && isMissing(folder)) {
+                standIns.put(folder, Files.createDirectory(yard.resolve(Long.toString(made++))));
+            }
+        }
+        return standIns;
+    }
+
+    /**
+     * False if its files have to go one by one, which also tells what stands in their way.
+     *
+     * @param files how many were staged in it, as someone may have tidied the home since
+     */
+    boolean publish(Path standIn, int files, String folder) {
+        String[] names = standIn.toFile().list();
+        if (names == null || names.length != files || !isMissing(folder)) {
+            return false;
+        }
+        try {
+            target.publishFolder(standIn, folder);
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    /** Below a folder that was there before, a new one has to inherit from that, and a stand-in does from the top. */
+    private boolean isInNewBranch(String folder) {
+        return newBranches.computeIfAbsent(folder.substring(0, folder.indexOf('/') + 1), this::isMissing);
+    }
+
+    private boolean isMissing(String folder) {
+        return Files.notExists(target.pathOf(folder), LinkOption.NOFOLLOW_LINKS);
+    }
+}
