@@ -29,11 +29,27 @@ final class Leftovers {
         Set<String> jobs =
                 workspace.config().jobs().stream().map(JobConfig::name).collect(Collectors.toSet());
         for (File folder : list(scratch.toFile())) {
-            List<File> left = jobs.contains(folder.getName()) ? List.of() : list(folder);
-            if (!left.isEmpty() && !workspace.control().isLocked(folder.getName())) {
+            String job = folder.getName();
+            List<File> left = jobs.contains(job)
+                    ? List.of()
+                    : list(folder).stream()
+                            .filter(entry -> isOfARun(entry, job, workspace))
+                            .toList();
+            if (!left.isEmpty() && !workspace.control().isLocked(job)) {
                 left.forEach(FileUtils::deleteQuietly);
             }
         }
+    }
+
+    /** A home may be a folder that has a {@code scratch} of the user's own, or a link to a disk that others use. */
+    private static boolean isOfARun(File entry, String job, Workspace workspace) {
+        return entry.getName().matches("[0-9]{1,18}")
+                && workspace
+                        .control()
+                        .runs()
+                        .jobOf(Long.parseLong(entry.getName()))
+                        .filter(job::equals)
+                        .isPresent();
     }
 
     private static List<File> list(File folder) {
