@@ -63,4 +63,9 @@ interface Disk {
     void setModified(Path file, long nanos) throws IOException;
 
     Volume volumeOf(Path folder);
+
+    /** How many files the process can keep open for the sake of {@link Input#readAhead}. */
+    default int roomToReadAhead() {
+        return 0;
+    }
 }

@@ -50,6 +50,8 @@ final class Libc {
 
     static native int close(int descriptor);
 
+    static native int getdtablesize();
+
     static native int utimensat(int folder, byte[] path, long[] times, int flags);
 
     static native String strerror(int error);

@@ -23,6 +23,9 @@ final class LinuxDisk implements Disk {
     /** Beyond this, the system reads ahead by itself. */
     private static final long READ_AHEAD_BYTES = 128 << 10;
 
+    /** Of the process's limit of open files, these are left to its jars, connections and other work. */
+    private static final int OTHER_DESCRIPTORS = 640;
+
     /** It does not wait, so a pipe that has taken a file's name is opened and then refused. */
     private static final int READING = Libc.O_NONBLOCK | Libc.O_NOFOLLOW | Libc.O_NOCTTY | Libc.O_CLOEXEC;
 
@@ -78,6 +81,11 @@ final class LinuxDisk implements Disk {
     public Volume volumeOf(Path folder) {
         int descriptor = Libc.open(spell(folder), Libc.O_NONBLOCK | Libc.O_CLOEXEC, 0);
         return descriptor < 0 ? Volume.NONE : new Mounted(new Descriptor(descriptor));
+    }
+
+    @Override
+    public int roomToReadAhead() {
+        return Math.max(0, Libc.getdtablesize() - OTHER_DESCRIPTORS);
     }
 
     private static byte[] spell(Path path) {

@@ -11,8 +11,11 @@ final class ReadAhead implements AutoCloseable {
     /** Asked for together. Up to twice as many are open. */
     private static final int STRIDE = 32;
 
-    /** However many jobs run, this keeps well below the 1,024 open files that a process may be limited to. */
-    private static final Semaphore BATCHES = new Semaphore(6);
+    private static final int MOST_BATCHES = 6;
+
+    /** Shared by all jobs, as the limit of open files is. A batch that gets none reads its files one by one. */
+    private static final Semaphore BATCHES =
+            new Semaphore(Math.min(MOST_BATCHES, Disk.local().roomToReadAhead() / (2 * STRIDE)));
 
     private final List<Transfer> transfers;
     private int asked;

@@ -56,14 +56,8 @@ class FilesIT {
                 "line\nbreak",
                 "-rf",
                 "x".repeat(255));
-        List<String> command = List.of(
-                Path.of("bin/tidemark").toAbsolutePath().toString(),
-                "run",
-                "--json",
-                "--config",
-                project.config().toString());
-        Supplier<Integer> run =
-                () -> Inbox.copied(new Launched(command, Map.of("LANG", locale, "LC_ALL", locale), project.path(""))
+        Supplier<Integer> run = () ->
+                Inbox.copied(new Launched(launcher("run"), Map.of("LANG", locale, "LC_ALL", locale), project.path(""))
                         .finish()
                         .expect(0));
 
@@ -140,6 +134,27 @@ class FilesIT {
                         "Cannot copy " + project.path("source/secret"),
                         "permission denied");
         assertThat(inbox.target()).containsOnlyKeys("locked/old", "kept", "fine");
+    }
+
+    /** The jars alone take about 200. */
+    @Test
+    void aLowLimitOfOpenFilesFailsNoFile() {
+        IntStream.range(0, 200).forEach(number -> inbox.drop("a/" + number));
+        List<String> command = new ArrayList<>(List.of("sh", "-c", "ulimit -n 256 && exec \"$@\"", "sh"));
+        command.addAll(launcher("run"));
+
+        new Launched(command, Map.of(), project.path("")).finish().expect(0);
+
+        assertThat(inbox.target()).isEqualTo(inbox.files("source"));
+    }
+
+    private List<String> launcher(String command) {
+        return List.of(
+                Path.of("bin/tidemark").toAbsolutePath().toString(),
+                command,
+                "--json",
+                "--config",
+                project.config().toString());
     }
 
     private void killWhen(Callable<Boolean> moment) {
