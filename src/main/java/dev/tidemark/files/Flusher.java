@@ -1,5 +1,6 @@
 package dev.tidemark.files;
 
+import dev.tidemark.model.Threads;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -23,13 +24,17 @@ final class Flusher implements Closeable {
     private final Disk.Volume volume;
 
     Flusher(Path root) {
+        this(root, Disk.local().volumeOf(root));
+    }
+
+    Flusher(Path root, Disk.Volume volume) {
         this.root = root;
-        volume = Disk.local().volumeOf(root);
+        this.volume = volume;
     }
 
     void flush(List<Path> paths) throws IOException {
         // If that fails, flushing each file finds out whether the failure is one of theirs.
-        if (paths.size() > FEW && isOwnDisk(root) && volume.flush()) {
+        if (paths.size() > FEW && isOwnDisk(root) && flushVolume()) {
             return;
         }
         for (Path path : paths) {
@@ -44,6 +49,11 @@ final class Flusher implements Closeable {
                 }
             }
         }
+    }
+
+    /** On a busy disk it can take minutes, and no interrupt ends it, so a run that is stopped leaves it behind. */
+    private boolean flushVolume() {
+        return Threads.result(Threads.inBackground("flush", volume::flush));
     }
 
     @Override
