@@ -21,11 +21,19 @@ final class NativeLibraries {
         String linux = "native/Linux/" + (processor.equals("amd64") ? "x86_64" : processor);
         point("org.sqlite.lib.path", kept.resolve("org/sqlite/" + linux));
         point("org.xerial.snappy.lib.path", kept.resolve("org/xerial/snappy/" + linux));
-        point(
-                "jna.boot.library.path",
-                kept.resolve("com/sun/jna/linux-" + (processor.equals("amd64") ? "x86-64" : processor)));
+        pointJna(kept.resolve("com/sun/jna/linux-" + (processor.equals("amd64") ? "x86-64" : processor)));
         // Its name has the version, and an earlier build may have left another.
         point("ZstdNativePath", kept.resolve("linux/%s/libzstd-jni-%s.so".formatted(processor, ZstdVersion.VERSION)));
+    }
+
+    private static void pointJna(Path library) {
+        point("jna.boot.library.path", library);
+        if (Files.exists(library)) {
+            // Or it makes a folder to unpack into all the same, and prints a stack trace where it cannot.
+            System.getProperties().putIfAbsent("jna.nounpack", "true");
+        }
+        // Or it starts ldconfig, to list folders that the system's loader searches anyway.
+        System.getProperties().putIfAbsent("jna.platform.library.path", "");
     }
 
     private static void point(String property, Path library) {

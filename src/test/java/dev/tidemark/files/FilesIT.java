@@ -148,6 +148,19 @@ class FilesIT {
         assertThat(inbox.target()).isEqualTo(inbox.files("source"));
     }
 
+    @Test
+    void theCallsToTheCLibraryNeedNoFolderToUnpackInto() {
+        inbox.drop("a");
+        Path cache = project.path("cache");
+
+        new Launched(launcher("run"), Map.of("XDG_CACHE_HOME", cache.toString()), project.path(""))
+                .finish()
+                .expect(0);
+
+        assertThat(inbox.target()).containsOnlyKeys("a");
+        assertThat(cache).doesNotExist();
+    }
+
     private List<String> launcher(String command) {
         return List.of(
                 Path.of("bin/tidemark").toAbsolutePath().toString(),
