@@ -8,11 +8,14 @@ import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /** The first copy of many small files and of a large one, and a run with nothing to do. It needs rsync and rclone. */
 public final class Folders {
+    private static final int FOLDERS = 200;
+
     private Folders() {}
 
     public static void main(String[] arguments) throws IOException {
@@ -28,7 +31,13 @@ public final class Folders {
             return;
         }
         Project project = fill(scratch, (int) (100_000 * Race.scale()), 6 << 10);
+        Runnable withFolders = () -> {
+            afresh(project).run();
+            IntStream.range(0, FOLDERS)
+                    .forEach(number -> project.path("out/d" + number).toFile().mkdirs());
+        };
         race(title, project, afresh(project))
+                .add("into folders that exist", withFolders, project.command("run"))
                 .add(
                         "rclone",
                         afresh(project),
@@ -74,7 +83,7 @@ public final class Folders {
         for (int number = 0; number < files; number++) {
             random.nextBytes(content);
             FileUtils.writeByteArrayToFile(
-                    project.path("source/d%d/f%d.bin".formatted(number % 200, number))
+                    project.path("source/d%d/f%d.bin".formatted(number % FOLDERS, number))
                             .toFile(),
                     content);
         }
