@@ -166,6 +166,9 @@ final class Copier {
                     .flushFolders(in(State.COPIED, State.ADOPTED, State.REMOVED)
                             .map(item -> item.change.folder())
                             .collect(Collectors.toSet()));
+            if (!standIns.isEmpty()) {
+                lane.newFolders().orElseThrow().flush();
+            }
         } catch (IOException e) {
             throw cannotWrite(e);
         }

@@ -80,6 +80,13 @@ final class NewFolders {
         }
     }
 
+    /** Without a journal, a power cut could leave a published folder in the yard too, which the next run deletes. */
+    void flush() throws IOException {
+        try (var flusher = new Flusher(yard)) {
+            flusher.flush(List.of(yard));
+        }
+    }
+
     /** Below a folder that was there before, a new one has to inherit from that, and a stand-in does from the top. */
     private boolean isInNewBranch(String folder) {
         return newBranches.computeIfAbsent(folder.substring(0, folder.indexOf('/') + 1), this::isMissing);
