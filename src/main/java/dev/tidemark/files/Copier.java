@@ -1,7 +1,5 @@
 package dev.tidemark.files;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tidemark.control.FileRecord;
 import dev.tidemark.http.ThrottledException;
 import dev.tidemark.load.Site;
@@ -16,11 +14,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -35,7 +30,7 @@ final class Copier {
     private final Path folder;
     private final Runnable safePoint;
     private final List<Item> items = new ArrayList<>();
-    private final SortedMap<String, Path> standIns = new TreeMap<>();
+    private final StandIns standIns;
     private final AtomicInteger failures = new AtomicInteger();
 
     enum State {
@@ -99,6 +94,7 @@ final class Copier {
         this.lane = lane;
         this.folder = folder;
         this.safePoint = safePoint;
+        standIns = new StandIns(lane.newFolders());
         var contents = new Contents(safePoint);
         changes.forEach(change ->
                 items.add(new Item(items.size(), change, new Transfer(ends, contents, change, folder, items.size()))));
@@ -107,9 +103,8 @@ final class Copier {
     void stage(boolean full) {
         try {
             Files.createDirectories(folder);
-            if (lane.newFolders().isPresent()) {
-                placeIn(lane.newFolders().get());
-            }
+            standIns.makeFor(items.stream().map(Item::change));
+            items.forEach(item -> standIns.of(item.change).ifPresent(item.transfer::stageIn));
             ends.target().stageDurably(() -> lane.copying().take(() -> stageEach(full)), this::staged);
         } catch (IOException e) {
             throw cannotWrite(e);
@@ -137,7 +132,10 @@ final class Copier {
 
     void publish(Doubts doubts) {
         lane.naming().take(() -> {
-            lane.newFolders().ifPresent(this::publishWhole);
+            Set<String> whole = standIns.publish(in(State.STAGED).map(Item::change));
+            items.stream()
+                    .filter(item -> whole.contains(item.change.folder()))
+                    .forEach(item -> item.state = State.COPIED);
             each(State.STAGED, item -> {
                 doubts.put(
                         item.change.folder(),
@@ -166,9 +164,7 @@ final class Copier {
                     .flushFolders(in(State.COPIED, State.ADOPTED, State.REMOVED)
                             .map(item -> item.change.folder())
                             .collect(Collectors.toSet()));
-            if (!standIns.isEmpty()) {
-                lane.newFolders().orElseThrow().flush();
-            }
+            standIns.flush();
         } catch (IOException e) {
             throw cannotWrite(e);
         }
@@ -201,27 +197,8 @@ final class Copier {
         throw Site.notShared("An executor does not see " + item.change.path() + " as this machine does");
     }
 
-    private void placeIn(NewFolders newFolders) throws IOException {
-        standIns.putAll(newFolders.standInsFor(items.stream().map(Item::change).toList()));
-        for (Item item : items) {
-            Optional.ofNullable(standIns.get(item.change.folder())).ifPresent(item.transfer::stageIn);
-        }
-    }
-
-    private void publishWhole(NewFolders newFolders) {
-        Map<String, List<Item>> byFolder = items.stream().collect(Collectors.groupingBy(item -> item.change.folder()));
-        standIns.forEach((folder, standIn) -> {
-            List<Item> inside = requireNonNull(byFolder.get(folder));
-            // What a file that has dropped out may have left behind must not appear.
-            if (inside.stream().allMatch(item -> item.state == State.STAGED)
-                    && newFolders.publish(standIn, inside.size(), folder)) {
-                inside.forEach(item -> item.state = State.COPIED);
-            }
-        });
-    }
-
     private List<Path> staged() {
-        return Stream.concat(in(State.STAGED).map(item -> item.transfer.staged()), standIns.values().stream())
+        return Stream.concat(in(State.STAGED).map(item -> item.transfer.staged()), standIns.paths().stream())
                 .toList();
     }
 

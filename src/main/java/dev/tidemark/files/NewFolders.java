@@ -10,9 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /**
  * Folders that the destination lacks. Each is filled in the home, and published with one rename in place of one for every
@@ -48,18 +45,11 @@ final class NewFolders {
         }
     }
 
-    /** An empty stand-in for each folder of the changes that can be published whole. A folder comes before those in it. */
-    synchronized SortedMap<String, Path> standInsFor(List<Change> changes) throws IOException {
-        Map<String, Long> counts =
-                changes.stream().collect(Collectors.groupingBy(Change::folder, Collectors.counting()));
-        SortedMap<String, Path> standIns = new TreeMap<>();
-        for (Map.Entry<String, Long> files : counts.entrySet()) {
-            String folder = files.getKey();
-            if (isInNewBranch(folder) && files.getValue() >= WORTHWHILE && isMissing(folder)) {
-                standIns.put(folder, Files.createDirectory(yard.resolve(Long.toString(made++))));
-            }
-        }
-        return standIns;
+    /** An empty folder to fill with so many files, if it can then be published whole as this one. */
+    synchronized Optional<Path> standInFor(String folder, long files) throws IOException {
+        return isInNewBranch(folder) && files >= WORTHWHILE && isMissing(folder)
+                ? Optional.of(Files.createDirectory(yard.resolve(Long.toString(made++))))
+                : Optional.empty();
     }
 
     /**
@@ -67,7 +57,7 @@ final class NewFolders {
      *
      * @param files how many were staged in it, as someone may have tidied the home since
      */
-    boolean publish(Path standIn, int files, String folder) {
+    boolean publish(Path standIn, long files, String folder) {
         String[] names = standIn.toFile().list();
         if (names == null || names.length != files || !isMissing(folder)) {
             return false;
