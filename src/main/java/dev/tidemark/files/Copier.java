@@ -62,15 +62,13 @@ final class Copier {
             implements Serializable {}
 
     static final class Item {
-        private final int number;
         private final Change change;
         private final Transfer transfer;
         private State state = State.WAITING;
         private Optional<FileRecord> record = Optional.empty();
         private Optional<TidemarkException> failure = Optional.empty();
 
-        private Item(int number, Change change, Transfer transfer) {
-            this.number = number;
+        private Item(Change change, Transfer transfer) {
             this.change = change;
             this.transfer = transfer;
         }
@@ -96,8 +94,8 @@ final class Copier {
         this.safePoint = safePoint;
         standIns = new StandIns(lane.newFolders());
         var contents = new Contents(safePoint);
-        changes.forEach(change ->
-                items.add(new Item(items.size(), change, new Transfer(ends, contents, change, folder, items.size()))));
+        changes.forEach(
+                change -> items.add(new Item(change, new Transfer(ends, contents, change, folder, items.size()))));
     }
 
     void stage(boolean full) {
@@ -207,7 +205,7 @@ final class Copier {
         try (var ahead = new ReadAhead(
                 readsAhead ? items.stream().map(item -> item.transfer).toList() : List.of())) {
             each(State.WAITING, item -> {
-                ahead.reach(item.number);
+                ahead.reach(item.transfer.number());
                 return stage(item, full);
             });
         }

@@ -31,7 +31,7 @@ final class Ends {
     private final Tree source;
     private final Tree copies;
     private final Target target;
-    private final boolean homeInDestination;
+    private final Location home;
     private final String ledgerKey;
     private final String staging;
     private final Set<String> notRead;
@@ -61,10 +61,9 @@ final class Ends {
         staging = stagingName(job)
                 + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
         target = copies instanceof LocalTree local ? new LocalTarget(local, staging) : new StoreTarget(copies.root());
-        Location home = stores.open(Place.local(terms.home()));
+        home = stores.open(Place.local(terms.home()));
         notRead = inside(source.root(), copies.root(), home);
         notWritten = inside(copies.root(), source.root(), home);
-        homeInDestination = !inside(copies.root(), home).isEmpty();
         if (inside(source.root(), copies.root()).contains("")) {
             throw new UsageException(
                     "The job %s would copy %s onto itself. Change `from` or `to`.".formatted(job, source.root()));
@@ -100,7 +99,7 @@ final class Ends {
     }
 
     boolean hasHomeInDestination() {
-        return homeInDestination;
+        return !inside(copies.root(), home).isEmpty();
     }
 
     int width() {

@@ -56,6 +56,10 @@ final class Transfer {
         this.number = number;
     }
 
+    int number() {
+        return number;
+    }
+
     Path staged() {
         if (staged == null) {
             staged = folder.resolve(number + SUFFIX);

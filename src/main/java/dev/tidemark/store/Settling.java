@@ -40,9 +40,10 @@ public final class Settling {
     }
 
     private static Duration remaining(Instant touched, Duration settle, Instant now) {
+        if (!touched.isBefore(now.plus(CLOCK_SKEW))) {
+            return Duration.ZERO;
+        }
         Instant still = touched.plus(settle);
-        return still.isAfter(now) && touched.isBefore(now.plus(CLOCK_SKEW))
-                ? Duration.between(now, still)
-                : Duration.ZERO;
+        return still.isAfter(now) ? Duration.between(now, still) : Duration.ZERO;
     }
 }
