@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -57,7 +58,7 @@ class FilesIT {
                 "-rf",
                 "x".repeat(255));
         Supplier<Integer> run = () ->
-                Inbox.copied(new Launched(launcher("run"), Map.of("LANG", locale, "LC_ALL", locale), project.path(""))
+                Inbox.copied(new Launched(runByLauncher(), Map.of("LANG", locale, "LC_ALL", locale), project.path(""))
                         .finish()
                         .expect(0));
 
@@ -75,8 +76,8 @@ class FilesIT {
                         "source/tree/d%d/f%d".formatted(number % 20, number), ("line " + number).repeat(200)));
         Map<String, String> source = inbox.files("source");
 
-        killWhen(() -> hasFiles(stagedIn));
-        assertThat(hasFiles(stagedIn)).as("staged files left by the kill").isTrue();
+        killWhen(() -> hasStagedFiles(stagedIn));
+        assertThat(hasStagedFiles(stagedIn)).as("staged files left by the kill").isTrue();
         killWhen(() -> hasFiles("target/tree"));
         inbox.target()
                 .forEach((path, content) -> assertThat(Litter.isUnfinished(path) || content.equals(source.get(path)))
@@ -89,6 +90,7 @@ class FilesIT {
                 .as("the target equals the source")
                 .isTrue();
         assertThat(project.path("target").toFile().list()).isSubsetOf("tree", "new");
+        assertThat(project.path("target/tree").toFile().list()).hasSize(20);
         assertThat(hasFiles("home/scratch")).isFalse();
         assertThat(inbox.status()).containsExactly("loaded 12000");
     }
@@ -141,7 +143,7 @@ class FilesIT {
     void aLowLimitOfOpenFilesFailsNoFile() {
         IntStream.range(0, 200).forEach(number -> inbox.drop("a/" + number));
         List<String> command = new ArrayList<>(List.of("sh", "-c", "ulimit -n 256 && exec \"$@\"", "sh"));
-        command.addAll(launcher("run"));
+        command.addAll(runByLauncher());
 
         new Launched(command, Map.of(), project.path("")).finish().expect(0);
 
@@ -153,7 +155,7 @@ class FilesIT {
         inbox.drop("a");
         Path cache = project.path("cache");
 
-        new Launched(launcher("run"), Map.of("XDG_CACHE_HOME", cache.toString()), project.path(""))
+        new Launched(runByLauncher(), Map.of("XDG_CACHE_HOME", cache.toString()), project.path(""))
                 .finish()
                 .expect(0);
 
@@ -161,10 +163,10 @@ class FilesIT {
         assertThat(cache).doesNotExist();
     }
 
-    private List<String> launcher(String command) {
+    private List<String> runByLauncher() {
         return List.of(
                 Path.of("bin/tidemark").toAbsolutePath().toString(),
-                command,
+                "run",
                 "--json",
                 "--config",
                 project.config().toString());
@@ -180,9 +182,17 @@ class FilesIT {
         }
     }
 
+    private boolean hasStagedFiles(String folder) {
+        return hasFiles(folder, file -> !file.startsWith(project.path("target/tree")));
+    }
+
     private boolean hasFiles(String folder) {
+        return hasFiles(folder, file -> true);
+    }
+
+    private boolean hasFiles(String folder, Predicate<Path> counts) {
         try (Stream<Path> files = Files.walk(project.path(folder))) {
-            return files.anyMatch(Files::isRegularFile);
+            return files.filter(counts).anyMatch(Files::isRegularFile);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -2,6 +2,12 @@ package dev.tidemark.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.config.ConfigFile;
+import dev.tidemark.control.Control;
+import dev.tidemark.load.Progress;
+import dev.tidemark.load.Run;
+import dev.tidemark.load.RunOptions;
+import dev.tidemark.load.Workspace;
 import dev.tidemark.testing.Project;
 import dev.tidemark.testing.Result;
 import java.io.IOException;
@@ -10,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +34,16 @@ final class Inbox {
 
     Project project() {
         return project;
+    }
+
+    /** For a test that takes a run through its steps itself. Its control database is in memory. */
+    Workspace workspace() {
+        return Workspace.of(
+                ConfigFile.read(project.config(), Map.of()), Control.inMemory(project.path("home")), Clock.systemUTC());
+    }
+
+    static Run begin(Workspace workspace) {
+        return Run.begin(workspace, workspace.config().job("inbox"), RunOptions.DEFAULTS, Progress.UNWATCHED);
     }
 
     /** Adds settings such as {@code deletes: remove}, separated by commas. */

@@ -3,11 +3,7 @@ package dev.tidemark.files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tidemark.config.ConfigFile;
-import dev.tidemark.control.Control;
-import dev.tidemark.load.Progress;
 import dev.tidemark.load.Run;
-import dev.tidemark.load.RunOptions;
 import dev.tidemark.load.Workspace;
 import dev.tidemark.model.CancelledException;
 import dev.tidemark.store.Litter;
@@ -17,9 +13,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -137,8 +131,8 @@ class ManyFilesTest {
     void aBatchThatIsStoppedLeavesNoFileOpen() throws IOException {
         fill("a/");
         AtomicInteger mostOpen = new AtomicInteger();
-        try (Workspace workspace = workspace()) {
-            Run run = Run.begin(workspace, workspace.config().job("inbox"), RunOptions.DEFAULTS, Progress.UNWATCHED);
+        try (Workspace workspace = inbox.workspace()) {
+            Run run = Inbox.begin(workspace);
             FilesRun files = FilesRun.begin(run);
             var copier = new Copier(
                     files.ends(), Lane.OPEN, files.lookup().copies().get(0).changes(), project.path("staged"), () -> {
@@ -176,8 +170,8 @@ class ManyFilesTest {
 
     /** Takes the one batch through some steps, records it, and gives its note. */
     private String copy(ThrowingConsumer<BatchRun> steps) {
-        try (Workspace workspace = workspace()) {
-            Run run = Run.begin(workspace, workspace.config().job("inbox"), RunOptions.DEFAULTS, Progress.UNWATCHED);
+        try (Workspace workspace = inbox.workspace()) {
+            Run run = Inbox.begin(workspace);
             FilesRun files = FilesRun.begin(run);
             try (BatchRun batch = files.open(files.lookup().copies().get(0))) {
                 steps.accept(batch);
@@ -186,11 +180,6 @@ class ManyFilesTest {
                 run.end();
             }
         }
-    }
-
-    private Workspace workspace() {
-        return Workspace.of(
-                ConfigFile.read(project.config(), Map.of()), Control.inMemory(project.path("home")), Clock.systemUTC());
     }
 
     private List<Path> standIns() {

@@ -3,17 +3,11 @@ package dev.tidemark.files;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tidemark.config.ConfigFile;
-import dev.tidemark.control.Control;
-import dev.tidemark.load.Progress;
 import dev.tidemark.load.Run;
-import dev.tidemark.load.RunOptions;
-import dev.tidemark.load.Workspace;
 import dev.tidemark.model.CancelledException;
 import dev.tidemark.store.Litter;
 import dev.tidemark.testing.Project;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -136,11 +130,8 @@ class OddFilesTest {
     @Test
     void leavesAFileThatChangesOrVanishesAfterTheLookup() {
         inbox.drop("changes", "vanishes", "stays", "turns");
-        try (var workspace = Workspace.of(
-                ConfigFile.read(project.config(), Map.of()),
-                Control.inMemory(project.path("home")),
-                Clock.systemUTC())) {
-            Run run = Run.begin(workspace, workspace.config().job("inbox"), RunOptions.DEFAULTS, Progress.UNWATCHED);
+        try (var workspace = inbox.workspace()) {
+            Run run = Inbox.begin(workspace);
             FilesRun files = FilesRun.begin(run);
             Batch found = files.lookup().copies().get(0);
             project.write("source/changes", "half writ");
@@ -161,11 +152,8 @@ class OddFilesTest {
     @Test
     void aCancelledRunLeavesNothingBehind() {
         inbox.drop("a");
-        try (var workspace = Workspace.of(
-                ConfigFile.read(project.config(), Map.of()),
-                Control.inMemory(project.path("home")),
-                Clock.systemUTC())) {
-            Run run = Run.begin(workspace, workspace.config().job("inbox"), RunOptions.DEFAULTS, Progress.UNWATCHED);
+        try (var workspace = inbox.workspace()) {
+            Run run = Inbox.begin(workspace);
             FilesRun files = FilesRun.begin(run);
             try (BatchRun batch = files.open(files.lookup().copies().get(0))) {
                 batch.stage();
@@ -180,10 +168,7 @@ class OddFilesTest {
     @ParameterizedTest
     @ValueSource(strings = {"../a", "a/../../b", "/etc/a", "a//b", "a/./b", "..\\a", "a/.."})
     void refusesANameThatCouldLeadOutOfTheDestination(String name) {
-        try (var workspace = Workspace.of(
-                ConfigFile.read(project.config(), Map.of()),
-                Control.inMemory(project.path("home")),
-                Clock.systemUTC())) {
+        try (var workspace = inbox.workspace()) {
             Ends ends = new FilesJob(workspace, workspace.config().job("inbox")).ends();
 
             assertThatThrownBy(() -> ends.requireWritable(name)).hasMessageContaining("lead out");
